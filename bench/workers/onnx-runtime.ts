@@ -3,6 +3,16 @@ import { expose, proxy } from 'comlink';
 import * as ort from 'onnxruntime-web/webgpu';
 import type { OnnxJob } from './jobs.js';
 
+/**
+ * Version 1.31 frees its handle to a caller's buffer after each run, though the captured graph goes on using it, so a
+ * replay works only if the allocator gives the same address again. It keeps `[handle, users]` on the buffer, under a
+ * private symbol. This prototype adds a user that never leaves.
+ */
+const PINNED = new Proxy(GPUBuffer.prototype, {
+  set: (target, key, [handle, users]: number[], buffer) =>
+    Reflect.set(target, key, [handle, users + 1], buffer),
+});
+
 const tasks = {
   async networks({ files, shape: [crops, height, width], pixels }: OnnxJob) {
     const sessions: ort.InferenceSession[] = [];
@@ -22,7 +32,7 @@ const tasks = {
     function onGpu(dims: number[]): ort.Tensor {
       const size = 16 * Math.ceil(dims.reduce((product, length) => product * length) / 4);
       const buffer = device.createBuffer({ size, usage: STORAGE | COPY_SRC | COPY_DST });
-      return ort.Tensor.fromGpuBuffer(buffer, { dataType: 'float32', dims });
+      return ort.Tensor.fromGpuBuffer(Object.setPrototypeOf(buffer, PINNED), { dataType: 'float32', dims });
     }
     const input = onGpu([crops, 1, height, width]);
     const outputs = sessions.map(() => onGpu([crops, 1]));

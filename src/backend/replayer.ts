@@ -6,6 +6,9 @@ import type { GpuBackend } from './tfjs-webgpu.js';
 /** Read-back buffers kept between runs. A longer burst of overlapping runs makes more, and frees them. */
 export const SPARE_READ_BACKS = 8;
 
+/** How long a run keeps asking after its result. Longer work gains little from it, and asking keeps a core busy. */
+const MOST_ASKING_MS = 8;
+
 /** Never 0, and never repeated while a buffer could still hold it. */
 let lastNonce = 0;
 
@@ -24,6 +27,7 @@ export class Replayer {
   readonly #packed: Uint32Array<ArrayBuffer>;
   readonly #upload: GPUBuffer;
   readonly #spare: GPUBuffer[] = [];
+  #latest?: Promise<unknown>;
   #disposed = false;
 
   /** Takes over the recording. */
@@ -45,7 +49,8 @@ export class Replayer {
     try {
       readBack = this.#spare.pop() ?? this.#createReadBack();
       this.#submit(fill, nonce, readBack);
-      await Promise.all([readBack.mapAsync(GPUMapMode.READ), faults.check()]);
+      const mapping = (this.#latest = readBack.mapAsync(GPUMapMode.READ));
+      await Promise.all([mapping, this.#checkDuring(mapping)]);
       const outputs = this.#read(readBack.getMappedRange(), nonce);
       readBack.unmap();
       if (this.#disposed || this.#spare.length >= SPARE_READ_BACKS) readBack.destroy();
@@ -62,6 +67,18 @@ export class Replayer {
     this.#disposed = true;
     for (const buffer of [this.#upload, ...this.#spare.splice(0)]) buffer.destroy();
     this.#recording.dispose();
+  }
+
+  /**
+   * Checks for faults, and again until the mapping ends or a later run takes over. Left alone, Chromium looks for
+   * finished work every 2 ms, which is longer than the work takes. Each check makes it look at once.
+   */
+  async #checkDuring(mapping: Promise<unknown>): Promise<void> {
+    let deadline = performance.now() + MOST_ASKING_MS;
+    const stop = (): number => (deadline = 0);
+    mapping.then(stop, stop);
+    do await this.#backend.faults.check();
+    while (this.#latest === mapping && performance.now() < deadline);
   }
 
   #createReadBack(): GPUBuffer {

@@ -13,11 +13,11 @@ import type { DetectionResult, Judged } from './result.js';
 export async function judge(model: Model, scorer: Scorer, scan: Scan, view: View): Promise<DetectionResult> {
   if (view.boxes.length === 0) return noRoom(view, model.crops);
 
-  // The CPU looks the print over while the GPU scores it.
-  const scoring = scorer.score(view);
-  const isPrint = looksLikePrint(scan, view.mask);
-  const traits = measureTraits(view);
-  const { scores, texture } = await scoring;
+  // The CPU looks the print over while the GPU scores it, but yields first: Chromium submits in a microtask.
+  const [{ scores, texture }, { isPrint, traits }] = await Promise.all([
+    scorer.score(view),
+    Promise.resolve().then(() => ({ isPrint: looksLikePrint(scan, view.mask), traits: measureTraits(view) })),
+  ]);
 
   if (!isPrint) return noPrint();
   return unfamiliar(model, scan, { texture, traits }) ?? report(model, view, decide(model.decision, scores));

@@ -33,6 +33,8 @@ function readModel(location: string | URL, signal?: AbortSignal): Promise<Uint8A
 
 export const platform: Platform = {
   cores: availableParallelism,
+  // Dawn's binding does not promise to work in two threads at once.
+  gpuWorkers: 1,
   spawn,
   readModel,
   openFolder: async (path) => (await import('./dataset.js')).openDataset(path),

@@ -18,6 +18,8 @@ export interface Thread {
 /** All that differs between a browser and Node. The build points `#platform` at one or the other. */
 export interface Platform {
   cores(): number;
+  /** The most workers, each with a device of its own, that one detector may have on the GPU. */
+  gpuWorkers: number;
   /** `onDeath` gets the cause when the thread fails to start or stops by itself. */
   spawn(options: ThreadOptions, onDeath: (cause: string) => void): Thread;
   readModel(location: string | URL, signal?: AbortSignal): Promise<Uint8Array>;

@@ -31,8 +31,8 @@ interface Lane {
 }
 
 /**
- * The workers behind one detector: a main one, started again when it has died, and on wasm a helper for
- * each further core while calls are waiting. Calls queue here, where they can still be withdrawn.
+ * The workers behind one detector: a main one, started again when it has died, and helpers on
+ * further cores while calls are waiting. Calls queue here, where they can still be withdrawn.
  */
 export class Pool {
   backend: BackendName = 'wasm';
@@ -43,7 +43,7 @@ export class Pool {
   #model: Promise<Uint8Array> | undefined;
   #main: Lane | undefined;
   #helpers: Lane[] = [];
-  #maxHelpers = platform.cores() - 1;
+  #maxHelpers = Infinity;
   #closed: LiveprintError | undefined;
 
   constructor(choice: BackendChoice, workerUrl: string | URL | undefined) {
@@ -53,7 +53,11 @@ export class Pool {
 
   /** How many calls keep every worker busy. */
   get capacity(): number {
-    return DEPTH[this.backend] * (this.backend === 'wasm' ? platform.cores() : 1);
+    return DEPTH[this.backend] * this.#mostWorkers;
+  }
+
+  get #mostWorkers(): number {
+    return Math.min(platform.cores(), this.backend === 'wasm' ? Infinity : platform.gpuWorkers);
   }
 
   /** Starts the main worker while the model is still on its way. */
@@ -122,11 +126,15 @@ export class Pool {
 
   /** At most doubles the workers at a time, so that a short batch on many cores starts few. */
   #grow(ready: number): void {
-    if (this.backend !== 'wasm') return;
-    const wanted = Math.min(this.#maxHelpers, ready - 1 + Math.min(ready, this.#queue.size));
+    const choice = this.backend === 'wasm' ? 'wasm' : this.#choice;
+    const wanted = Math.min(
+      this.#maxHelpers,
+      this.#mostWorkers - 1,
+      ready - 1 + Math.min(ready, this.#queue.size),
+    );
     for (let count = this.#helpers.length; count < wanted; count++) {
       // The main worker can do the work alone, so a helper that cannot start is only a reason to stop trying.
-      this.#start('wasm', (lane) => this.#helpers.push(lane)).catch(() => (this.#maxHelpers = ready - 1));
+      this.#start(choice, (lane) => this.#helpers.push(lane)).catch(() => (this.#maxHelpers = ready - 1));
     }
   }
 

@@ -79,8 +79,8 @@ test('a canvas that adds noise does not move the score', async () => {
   expect((await detect('live')).score).not.toBe(clean.score);
 });
 
-test('without a GPU, a batch starts a worker for each core, and they retire', async () => {
-  const { page, detect } = await lab.openDetector({}, async (page) => {
+test.each(BACKENDS)('on %s, a batch starts a worker for each core, and they retire', async (backend) => {
+  const { page, detect } = await lab.openDetector({ backend }, async (page) => {
     await page.addInitScript(() => Object.defineProperty(navigator, 'hardwareConcurrency', { value: 3 }));
   });
   await detect('live');

@@ -29,6 +29,8 @@ function spawn({ workerUrl }: ThreadOptions, onDeath: (cause: string) => void): 
 
 export const platform: Platform = {
   cores: () => navigator.hardwareConcurrency,
+  // Reading a print and placing its crops takes a core longer than scoring them takes a GPU.
+  gpuWorkers: 4,
   spawn,
   readModel: fetchModel,
   openFolder: async () => {

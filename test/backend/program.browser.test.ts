@@ -83,6 +83,33 @@ describe('a recorded program', () => {
     expect(spies.map((spy) => spy.mock.calls.length)).toEqual([1, 1, 1, 0, 0]);
   });
 
+  test('keeps asking for a result, but only for the latest run and not for long', async () => {
+    const program = await runtime.compile([1, 1, 1], (pixels) => [pixels]);
+    const { mapAsync } = GPUBuffer.prototype;
+    const { promise: released, resolve: release } = Promise.withResolvers();
+    vi.spyOn(GPUBuffer.prototype, 'mapAsync').mockImplementation(function (mode) {
+      return released.then(() => mapAsync.call(this, mode));
+    });
+    const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+    const { faults } = tf.backend();
+    const { check } = faults;
+    let open = 0;
+    const overlaps = [];
+    vi.spyOn(faults, 'check').mockImplementation(async () => {
+      overlaps.push(++open);
+      await check.call(faults);
+      open--;
+    });
+
+    const runs = [1, 2].map((grey) => program.run(Uint8Array.of(grey)));
+    await expect.poll(() => overlaps.length).toBeGreaterThan(10);
+    expect(overlaps.at(-1)).toBe(1);
+    clock.mockReturnValue(1000);
+    await expect.poll(() => open).toBe(0);
+    release();
+    expect(await Promise.all(runs)).toEqual([[Float32Array.of(1)], [Float32Array.of(2)]]);
+  });
+
   test('holds no more GPU memory after many rounds of compile, run and dispose', async () => {
     const created = vi.spyOn(GPUDevice.prototype, 'createBuffer');
     const destroyed = vi.spyOn(GPUBuffer.prototype, 'destroy');

@@ -24,9 +24,11 @@ export async function judge(model: Model, scorer: Scorer, scan: Scan, view: View
 }
 
 export async function measure(model: Model, scorer: Scorer, scan: Scan): Promise<Measurement> {
-  const result = await judge(model, scorer, scan, viewPrint(scan, model.crops));
+  let scoring: ReturnType<Scorer['score']> | undefined;
+  const once: Scorer = { ...scorer, score: (view) => (scoring ??= scorer.score(view)) };
+  const result = await judge(model, once, scan, viewPrint(scan, model.crops));
   if (result.verdict !== 'inconclusive') return { score: result.score };
-  const { scores } = await scorer.score(forceView(scan, model.crops));
+  const { scores } = await once.score(forceView(scan, model.crops));
   return { score: decide(model.decision, scores).score, refusal: result.reason };
 }
 

@@ -6,7 +6,7 @@ import { type Samples, toEightBits, unpackRows } from '../pixels/samples.js';
 import { latin1, Reader } from '../reader.js';
 import { corrupt, cutOff } from '../refusals.js';
 
-const KIND = 'PGM';
+const KIND = 'PGM or PPM';
 const HASH = 0x23;
 
 const isSpace = (byte: number): boolean => byte === 0x20 || (byte >= 0x09 && byte <= 0x0d);

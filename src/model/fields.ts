@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { DESCRIPTOR_NAMES } from '../descriptors/names.js';
 import { finite } from '../schemas.js';
 
-const MAX_EXPERTS = 8;
+export const MAX_EXPERTS = 8;
 
 function distinct(values: unknown[]): boolean {
   return new Set(values).size === values.length;

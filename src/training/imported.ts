@@ -1,4 +1,4 @@
-import { expertName } from '../model/fields.js';
+import { expertName, MAX_EXPERTS } from '../model/fields.js';
 import { badRecipe, type Recipe } from '../model/recipe.js';
 import { validate } from '../model/validation.js';
 import { checkNetwork } from '../networks/check.js';
@@ -19,6 +19,8 @@ export function addImported(
 ): { recipe: Recipe; imported: TrainedExpert[] } {
   const names = [...recipe.experts, ...networks].map(({ name }) => name);
   if (names.length === 0) throw badRecipe('it has no expert');
+  if (names.length > MAX_EXPERTS)
+    throw badRecipe(`with the imported networks it has more than ${MAX_EXPERTS} experts`);
   if (new Set(names).size < names.length)
     throw badRecipe('an imported network has the name of another expert');
   const own = recipe.experts.length > 0 ? [recipe.crops.size] : [];

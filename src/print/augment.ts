@@ -7,6 +7,7 @@ import { addNoise, blur, relight, sharpen, type Patch } from './distortions.js';
 import { addJpegLoss } from './jpeg-loss.js';
 import type { Mask } from './mask.js';
 import { normalBoxes, uniformBox } from './placement.js';
+import { tilt } from './resample.js';
 
 const upTo = (most: number) => v.optional(v.pipe(v.number(), v.minValue(0), v.maxValue(most)), 0);
 
@@ -16,6 +17,8 @@ export const augmentationSchema = v.strictObject({
   /** Turns by 0, 90, 180 or 270 degrees. */
   turns: v.optional(v.boolean(), false),
   mirror: v.optional(v.boolean(), false),
+  /** This share of the patches is turned by a few degrees, which resamples it. */
+  tilt: upTo(1),
   /** The largest change of contrast either way, as the natural logarithm of the gain. */
   contrast: upTo(1),
   /** The largest change either way, in grey levels. */
@@ -28,16 +31,20 @@ export const augmentationSchema = v.strictObject({
    * The shares of spoof patches that are retouched in each way. Spoofs are often crisper or darker than skin, and a
    * network that learns only that is fooled by a filter. Live patches are left alone, which keeps the true cue.
    */
-  disguise: v.optional(v.strictObject({ blur: upTo(1), sharpen: upTo(1), contrast: upTo(1) })),
+  disguise: v.optional(
+    v.strictObject({ blur: upTo(1), sharpen: upTo(1), contrast: upTo(1), noise: upTo(1) }),
+  ),
 });
 
 export type Augmentation = v.InferOutput<typeof augmentationSchema>;
 
+const MOST_TILT = Math.PI / 12;
 /** Disguises are mild: stronger changes are the sensor guard's to refuse. */
 const BLUR_DEVIATIONS = [0.35, 1.1] as const;
 const MOST_SHARPENING = 2;
 const LOG_GAINS = [-0.7, 0.3] as const;
 const MOST_GREYS = 64;
+const NOISE_DEVIATIONS = [2, 8] as const;
 
 function orient(pixels: Uint8Array, size: number, quarterTurns: number, mirror: boolean): Patch {
   let [origin, across, down] = mirror ? [size - 1, -1, size] : [0, 1, size];
@@ -62,10 +69,13 @@ export function augmentPatch(
   const chance = (share: number): boolean => random.next() < share;
 
   const patch = orient(pixels, size, turns ? random.int(4) : 0, mirror && chance(0.5));
+  if (augmentation.tilt > 0 && chance(augmentation.tilt)) tilt(patch, within(MOST_TILT));
   if (disguise && label === 'spoof') {
     if (chance(disguise.blur)) blur(patch, random.between(...BLUR_DEVIATIONS));
     if (chance(disguise.sharpen)) sharpen(patch, random.between(0, MOST_SHARPENING));
     if (chance(disguise.contrast)) relight(patch, Math.exp(random.between(...LOG_GAINS)), within(MOST_GREYS));
+    if (disguise.noise > 0 && chance(disguise.noise))
+      addNoise(patch, random.between(...NOISE_DEVIATIONS), random);
   }
   relight(patch, Math.exp(within(contrast)), within(brightness));
   if (noise > 0 && chance(0.5)) addNoise(patch, random.between(0, noise), random);

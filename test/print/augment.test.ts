@@ -6,6 +6,7 @@ import { augmentationSchema, augmentPatch, samplePatch } from '../../src/print/a
 import { blur, sharpen } from '../../src/print/distortions.js';
 import { addJpegLoss } from '../../src/print/jpeg-loss.js';
 import { findForeground, maskImage } from '../../src/print/mask.js';
+import { tilt } from '../../src/print/resample.js';
 import { createRandom } from '../../src/random.js';
 import { paint } from '../support/non-prints.js';
 import { oval, QUICK } from './fixtures.js';
@@ -52,16 +53,19 @@ describe('augmentPatch', () => {
     expect(patches.every(([black, , white]) => black <= 20 && white >= 235)).toBe(true);
   });
 
-  it.each(['blur', 'sharpen', 'contrast'])('disguises spoofs alone by %s', (kind) => {
+  it.each(['blur', 'sharpen', 'contrast', 'noise'])('disguises spoofs alone by %s', (kind) => {
     const settings = { disguise: { [kind]: 0.5 } };
     expect(changedShare(draws(settings, 'live'))).toBe(0);
     expect(changedShare(draws(settings))).toBe(0);
     expect(Math.abs(changedShare(draws(settings, 'spoof')) - 0.5)).toBeLessThan(0.1);
   });
 
-  it('compresses the share asked for', () => {
-    expect(Math.abs(changedShare(draws({ jpeg: { share: 0.3, quality: 60 } })) - 0.3)).toBeLessThan(0.1);
-  });
+  it.each([{ jpeg: { share: 0.3, quality: 60 } }, { tilt: 0.3 }])(
+    'changes the share asked for by %o',
+    (settings) => {
+      expect(Math.abs(changedShare(draws(settings)) - 0.3)).toBeLessThan(0.1);
+    },
+  );
 });
 
 describe('JPEG loss', () => {
@@ -92,6 +96,24 @@ describe('JPEG loss', () => {
       QUICK,
     );
   });
+});
+
+it('tilts a slope exactly inside the patch, and fills the corners from the patch', () => {
+  const offsets = (i: number) => [(i % SIZE) - 11.5, Math.floor(i / SIZE) - 11.5];
+  fc.assert(
+    fc.property(fc.integer({ min: -45, max: 45 }), (degrees) => {
+      const angle = (degrees * Math.PI) / 180;
+      const greys = new Float32Array(SIZE * SIZE).map((_, i) => 100 + offsets(i)[0]);
+      tilt({ size: SIZE, greys }, angle);
+      greys.forEach((grey, i) => {
+        const [x, y] = offsets(i);
+        if (Math.hypot(x, y) < 9)
+          expect(grey).toBeCloseTo(100 + x * Math.cos(angle) + y * Math.sin(angle), 3);
+        else expect(Math.abs(grey - 100)).toBeLessThan(12);
+      });
+    }),
+    { ...QUICK, numRuns: 10 },
+  );
 });
 
 it('blurs a point into a Gaussian, and sharpens by the difference', () => {

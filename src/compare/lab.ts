@@ -99,7 +99,7 @@ export class Lab {
     const { trial, recipe, seed, keys } = task;
     return once(this.store, keys.scores, () =>
       this.crew.run(async (jobs) => {
-        const split = holdOut(trial.training, [...trial.training.keys()], recipe.folds, seed);
+        const [split] = holdOut(trial.training, [...trial.training.keys()], recipe.folds, seed);
         const at = (places: number[]): number[] =>
           this.indicesOf(places.map((place) => trial.training[place]));
         const { expert, seconds, map } = await this.train(jobs, task, at(split.training), training);

@@ -27,6 +27,7 @@ export interface DecisionSettings {
   voting: Voting;
   threshold: number | 'search';
   minThreshold: number;
+  caution?: { share: number; threshold: number };
   experts: { name: string }[];
   veto?: { experts: string[]; share: number; threshold: number };
 }
@@ -101,6 +102,18 @@ function fitFusion(
   return { rule: fusion.rule, p: P_CHOICES[errors.indexOf(Math.min(...errors))] };
 }
 
+/** `threshold`, lowered if it would reject more than `share` of the live prints' values. */
+function afford(threshold: number, live: number[], share: number): number {
+  return clamp(quantile(live, share) - EDGE, EDGE, threshold);
+}
+
+/** Spoofs of a new kind score between the known ones and live prints, so the gap is better left to the spoofs. */
+function chooseThreshold({ threshold, minThreshold, caution }: DecisionSettings, votes: ByLabel): number {
+  if (threshold !== 'search') return threshold;
+  const cautious = caution ? afford(caution.threshold, votes.live, caution.share) : 0;
+  return Math.max(minThreshold, cautious, searchThreshold(votes).threshold);
+}
+
 /** The recipe's threshold, lowered if it would veto more than `share` of the held-out live prints. */
 function fitVeto({ veto, experts }: DecisionSettings, live: CropScores[], share: number): Veto | undefined {
   if (!veto) return undefined;
@@ -108,12 +121,8 @@ function fitVeto({ veto, experts }: DecisionSettings, live: CropScores[], share:
     experts: veto.experts.map((name) => experts.findIndex((expert) => expert.name === name)),
     crops: Math.max(1, Math.round(veto.share * live[0][0].length)),
   };
-  const affordable =
-    quantile(
-      live.map((scores) => worstPart(part, scores)),
-      share,
-    ) - EDGE;
-  return { ...part, threshold: clamp(affordable, EDGE, veto.threshold) };
+  const worst = live.map((scores) => worstPart(part, scores));
+  return { ...part, threshold: afford(veto.threshold, worst, share) };
 }
 
 export function fitDecision(
@@ -134,10 +143,7 @@ export function fitDecision(
 
   const fusion = fitFusion(settings, prints, votesOf);
   const votes = votesOf(fusion);
-  const balanced =
-    settings.threshold === 'search'
-      ? Math.max(settings.minThreshold, searchThreshold(votes).threshold)
-      : settings.threshold;
+  const balanced = chooseThreshold(settings, votes);
   const threshold = point ? meetOperatingPoint(point, votes, balanced) : balanced;
   // A limit on BPCER has been spent on the threshold, and leaves nothing for the veto.
   const veto = fitVeto(settings, scoresOf('live'), point?.maxBpcer ? 0 : VETO_BUDGET);

@@ -67,12 +67,19 @@ const recipeSchema = v.strictObject({
   threshold: v.optional(v.union([threshold, v.literal('search')]), 'search'),
   /** A search does not go below this. */
   minThreshold: v.optional(v.pipe(share, v.ltValue(1)), 0),
+  /** A search's result is raised towards `threshold`, until it rejects `share` of the held-out live prints. */
+  caution: v.optional(v.strictObject({ share, threshold })),
   /** The worst `share` of a print's crops, by the mean of these experts, must pass `threshold` too. */
   veto: v.optional(
     v.strictObject({ experts: v.pipe(v.array(expertName), v.nonEmpty(), v.maxLength(8)), share, threshold }),
   ),
   /** One finger in this many is held out. */
   folds: v.optional(wholeNumber(2, 10), 5),
+  /**
+   * Above 0, every fold is held out in turn, by experts that train for this share of the schedule. They fit the decision,
+   * and the experts that are kept learn from all the fingers.
+   */
+  refit: v.optional(share, 0),
   /** The changes to a print that the sensor guard is to tolerate. */
   guard: v.optional(augmentationSchema, { turns: true, mirror: true }),
   /** The share of the schedule spent, in all, on retraining without each material in turn. 0 leaves that out. */

@@ -33,7 +33,7 @@ export interface FitOptions {
 const DEFAULT_MEMORY = 2 ** 27;
 /** Batch norm's statistics are measured on this many samples, or on `MAX_STATISTICS_BATCHES`. */
 const STATISTICS_SAMPLES = 1024;
-const MAX_STATISTICS_BATCHES = 16;
+const MAX_STATISTICS_BATCHES = 64;
 const LONGEST_TASK_MS = 50;
 
 /** Lets the worker answer messages during long work. */

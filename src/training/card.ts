@@ -54,6 +54,10 @@ function notesOn({ simulated, grouping, unseen, prints, recipe }: TrainingRecord
       'Each unseen-material figure is from a model trained for a part of the schedule.',
     ],
     [
+      recipe.refit > 0,
+      'The figures are of experts that were trained without each fold of fingers in turn. The saved ones learnt from all.',
+    ],
+    [
       true,
       'The held-out fingers also set the threshold. Confirm the figures on new fingers, with liveprint evaluate.',
     ],

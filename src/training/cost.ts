@@ -1,6 +1,6 @@
 /** How long the parts of a training take. Only the ratios matter: they weight the progress and order the jobs. */
 import { featuresLength } from '../descriptors/names.js';
-import type { ExpertRecipe, ExpertRecipeOf } from '../model/recipe.js';
+import type { ExpertRecipe, ExpertRecipeOf, Recipe } from '../model/recipe.js';
 import { buildNetwork } from '../networks/build.js';
 import { measureCost } from '../networks/check.js';
 import type { InputShape } from '../networks/shapes.js';
@@ -41,7 +41,11 @@ export function expertCost(recipe: ExpertRecipe, crops: CropSettings, prints: nu
 }
 
 /** The same recipe with a share of its networks' steps. */
-export function shorten(recipe: ExpertRecipe, share: number): ExpertRecipe {
-  if (!('epochs' in recipe)) return recipe;
-  return { ...recipe, epochs: recipe.epochs * share, minSteps: Math.ceil(recipe.minSteps * share) };
+export function shorten(recipe: Recipe, share: number): Recipe {
+  const experts = recipe.experts.map((expert) =>
+    'epochs' in expert
+      ? { ...expert, epochs: expert.epochs * share, minSteps: Math.ceil(expert.minSteps * share) }
+      : expert,
+  );
+  return { ...recipe, experts };
 }

@@ -6,14 +6,19 @@ import type { OperatingPoint } from '../decision/operating-point.js';
 import type { Expert } from '../model/model.js';
 import { quantise } from '../model/quantise.js';
 import type { Recipe } from '../model/recipe.js';
-import { expertCost } from './cost.js';
+import { sum } from '../statistics.js';
+import { expertCost, shorten } from './cost.js';
 import type { Crew } from './crew.js';
 import type { TrainedExpert } from './experts.js';
 import type { Meter } from './progress.js';
-import type { Split } from './split.js';
+import { heldOutBy, type Split } from './split.js';
 
-export interface Plan extends Split {
+export interface Plan {
   recipe: Recipe;
+  /** The prints, as indices. */
+  all: number[];
+  /** One, unless the recipe refits. */
+  splits: Split[];
   /** Experts that need no training. */
   imported: TrainedExpert[];
   seed: number;
@@ -29,10 +34,24 @@ export interface Orchestra {
   scores: CropScores[];
 }
 
-export function planCost({ recipe, training }: Plan): number {
-  return recipe.experts.reduce(
-    (total, expert) => total + expertCost(expert, recipe.crops, training.length),
-    0,
+/** One training of each expert. */
+interface Round {
+  recipe: Recipe;
+  training: number[];
+}
+
+/** The first round's experts are kept. The last rounds are the splits'. */
+function roundsOf({ recipe, all, splits }: Plan): Round[] {
+  if (!recipe.refit) return [{ recipe, training: splits[0].training }];
+  const shorter = shorten(recipe, recipe.refit);
+  return [{ recipe, training: all }, ...splits.map(({ training }) => ({ recipe: shorter, training }))];
+}
+
+export function planCost(plan: Plan): number {
+  return sum(
+    roundsOf(plan).flatMap(({ recipe, training }) =>
+      recipe.experts.map((expert) => expertCost(expert, recipe.crops, training.length)),
+    ),
   );
 }
 
@@ -46,10 +65,13 @@ function quantiseExpert(expert: Expert): Expert {
   return { ...expert, network: { ...expert.network, weights: Object.fromEntries(weights) } };
 }
 
-function trainExperts(
+/** The recipe's experts as they would be stored, then the imported ones. */
+async function trainExperts(
   crew: Crew,
   meter: Meter,
-  { recipe, training, seed, isMain }: Plan,
+  { imported, seed }: Plan,
+  { recipe, training }: Round,
+  showsLosses: boolean,
 ): Promise<TrainedExpert[]> {
   const tasks = recipe.experts.map((expert) => ({
     expert,
@@ -60,11 +82,17 @@ function trainExperts(
     tasks
       .toSorted((a, b) => b.cost - a.cost)
       .map(({ expert, cost }) => {
-        const report = meter.job(cost, isMain ? expert.name : undefined);
+        const report = meter.job(cost, showsLosses ? expert.name : undefined);
         return [expert, crew.run((jobs) => jobs.trainExpert(expert, training, seed, report))];
       }),
   );
-  return Promise.all(recipe.experts.map((expert) => started.get(expert) as Promise<TrainedExpert>));
+  const trained = await Promise.all(
+    recipe.experts.map((expert) => started.get(expert) as Promise<TrainedExpert>),
+  );
+  const stored = recipe.quantise
+    ? trained.map((one) => ({ ...one, expert: quantiseExpert(one.expert) }))
+    : trained;
+  return [...stored, ...imported];
 }
 
 export function scorePrints(crew: Crew, experts: TrainedExpert[], indices: number[]): Promise<CropScores[]> {
@@ -82,13 +110,17 @@ export async function trainOrchestra(
   meter: Meter,
   plan: Plan,
 ): Promise<Orchestra> {
-  const { recipe } = plan;
-  const trained = await trainExperts(crew, meter, plan);
-  const stored = recipe.quantise
-    ? trained.map((one) => ({ ...one, expert: quantiseExpert(one.expert) }))
-    : trained;
-  const experts = [...stored, ...plan.imported];
-  const scores = await scorePrints(crew, experts, plan.heldOut);
-  const heldOut = plan.heldOut.map((index, i) => ({ ...prints[index], scores: scores[i] }));
+  const { recipe, splits } = plan;
+  const trainings = roundsOf(plan).map((round, i) =>
+    trainExperts(crew, meter, plan, round, plan.isMain && i === 0),
+  );
+  const [experts, ...scored] = await Promise.all([
+    trainings[0],
+    ...trainings
+      .slice(-splits.length)
+      .map(async (training, i) => scorePrints(crew, await training, splits[i].heldOut)),
+  ]);
+  const scores = scored.flat();
+  const heldOut = heldOutBy(splits).map((index, i) => ({ ...prints[index], scores: scores[i] }));
   return { experts, decision: fitDecision(recipe, heldOut, plan.operatingPoint), scores };
 }

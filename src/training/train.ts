@@ -13,7 +13,7 @@ import { guardCost, trainGuard } from './guard.js';
 import { takeIn } from './intake.js';
 import { planCost, trainOrchestra, type Plan } from './orchestra.js';
 import { Meter, type OnProgress } from './progress.js';
-import { holdOut } from './split.js';
+import { heldOutBy, holdOut } from './split.js';
 import { findProblem, takeCensus } from './survey.js';
 import { planTrials, runTrial } from './unseen-materials.js';
 
@@ -58,7 +58,9 @@ function checkNotCrossed({ experts }: ModelCard, imported: TrainedExpert[]): voi
 }
 
 /** From labelled files to a model file. */
-export async function trainModel(crew: Crew, training: Training): Promise<TrainedModel> {
+export async function trainModel(crew: Crew, asked: Training): Promise<TrainedModel> {
+  // An operating point is a promise about the very experts that are saved, so they must not see the held-out fingers.
+  const training = asked.operatingPoint ? { ...asked, recipe: { ...asked.recipe, refit: 0 } } : asked;
   const { dataset, recipe, seed, operatingPoint, onProgress, signal } = training;
   const { prints, usable, notices } = await takeIn(dataset, crew, recipe.crops, onProgress, signal);
   const used = usable.map((i) => prints[i]);
@@ -73,9 +75,11 @@ export async function trainModel(crew: Crew, training: Training): Promise<Traine
   const problem = findProblem(used, needed);
   if (problem) throw new LiveprintError('bad-dataset', problem);
 
-  const plan: Plan = { ...training, ...holdOut(prints, usable, recipe.folds, seed), isMain: true };
+  const splits = holdOut(prints, usable, recipe.folds, seed, recipe.refit > 0);
+  const heldOut = heldOutBy(splits);
+  const plan: Plan = { ...training, all: usable, splits, isMain: true };
   if (operatingPoint) {
-    const { live, spoof } = takeCensus(plan.heldOut.map((i) => prints[i]));
+    const { live, spoof } = takeCensus(heldOut.map((i) => prints[i]));
     checkOperatingPoint(operatingPoint, { live: live.prints, spoof: spoof.prints }, recipe.folds);
   }
   const trials = planTrials(prints, plan);
@@ -98,7 +102,7 @@ export async function trainModel(crew: Crew, training: Training): Promise<Traine
     prints: used,
     grouping: dataset.grouping,
     orchestra,
-    heldOut: plan.heldOut.map((index, i) => ({
+    heldOut: heldOut.map((index, i) => ({
       print: prints[index],
       scores: orchestra.scores[i],
       refused: refused[usable.indexOf(index)],

@@ -17,18 +17,27 @@ export interface MaterialTrial {
 
 /** None for a material whose absence would leave either side of the split without spoofs. */
 export function planTrials(prints: Print[], main: Plan): MaterialTrial[] {
-  const all = [...main.training, ...main.heldOut];
+  const {
+    all,
+    splits: [split],
+  } = main;
   const { materials } = takeCensus(all.map((i) => prints[i]));
   const share = Math.min(1, main.recipe.unseenMaterials / materials.length);
   // An imported network may have seen any material.
   if (materials.length < 2 || share === 0 || main.imported.length > 0) return [];
-  const recipe = { ...main.recipe, experts: main.recipe.experts.map((expert) => shorten(expert, share)) };
+  const recipe = { ...shorten(main.recipe, share), refit: 0 };
   return materials.flatMap((material) => {
-    const [training, heldOut] = [main.training, main.heldOut].map((side) =>
+    const [training, heldOut] = [split.training, split.heldOut].map((side) =>
       side.filter((i) => prints[i].material !== material),
     );
     if (![training, heldOut].every((side) => side.some((i) => prints[i].label === 'spoof'))) return [];
-    const plan = { ...main, recipe, training, heldOut, operatingPoint: undefined, isMain: false };
+    const plan = {
+      ...main,
+      recipe,
+      splits: [{ training, heldOut }],
+      operatingPoint: undefined,
+      isMain: false,
+    };
     return [{ material, plan, spoofs: all.filter((i) => prints[i].material === material) }];
   });
 }

@@ -57,6 +57,29 @@ test('the card gives the APCER of each material when it is left out', async () =
   ]);
 });
 
+test('a refit holds out every finger once, and keeps experts that learnt from all', async () => {
+  const recipe = { ...fnnOnly, refit: 0.5 };
+  const [halves, thirds] = [
+    await trainTiny({ recipe: { ...recipe, folds: 2 } }),
+    await trainTiny({ recipe: { ...recipe, folds: 3 } }),
+  ];
+  const { data, heldOut } = thirds.card;
+  expect(heldOut).toMatchObject({ live: data.live, spoof: data.spoof });
+  const [one, other] = [halves, thirds].map(({ model }) => decodeModel(model));
+  expect(one.experts).toEqual(other.experts);
+  expect(one.decision.bounds).not.toEqual(other.decision.bounds);
+  expect((await evaluate({ model: thirds.model, files: unseen })).ace).toBeLessThanOrEqual(0.125);
+});
+
+test('an operating point is measured on the very experts that are saved', async () => {
+  const options = { operatingPoint: { maxBpcer: 0.5 } };
+  const [plain, refitting] = [
+    await trainTiny({ ...options, recipe: fnnOnly }),
+    await trainTiny({ ...options, recipe: { ...fnnOnly, refit: 1 } }),
+  ];
+  expect(Buffer.compare(refitting.model, plain.model)).toBe(0);
+});
+
 test('the card says what it cannot know', async () => {
   const letters = (i: number) => String.fromCharCode(97 + (i % 26), 97 + Math.floor(i / 26));
   const nameless = files.map(({ path, read }, i) => ({
@@ -142,6 +165,7 @@ describe('training stops, and says why', () => {
       /299 held-out/,
     ],
     ['a rate in per cent', { operatingPoint: { maxApcer: 5 } }, 'bad-option', /0\.05 for 5%/],
+    ['a ninth expert', { imported: [...'abcdefg'].map((name) => ({ name })) }, 'bad-recipe', /more than 8/],
     ['an unknown recipe', { recipe: 'toString' }, 'bad-recipe', /none named/],
     [
       'a misspelt setting',

@@ -9,9 +9,9 @@ type Conv = Extract<Layer, { type: 'conv' }>;
 const CROPS = { size: 64, count: 16, placement: 'spread', minArea: 12_000 } as const;
 
 /** What happens to honest scans. The experts learn to ignore it, and the guard to accept it. */
-const WEAR = { turns: true, mirror: true, noise: 3, jpeg: { share: 0.4, quality: 85 } };
+const WEAR = { turns: true, mirror: true, tilt: 0.25, noise: 3, jpeg: { share: 0.4, quality: 85 } };
 const AUGMENTATION = { ...WEAR, brightness: 10 };
-const DISGUISE = { blur: 0.1, sharpen: 0.05, contrast: 0.4 };
+const DISGUISE = { blur: 0.1, sharpen: 0.05, contrast: 0.4, noise: 0.08 };
 const SCHEDULE = { curve: 'one-cycle', weightDecay: 0.05 } as const;
 
 const POOL: Layer = { type: 'pool' };
@@ -48,19 +48,22 @@ const orchestra: RecipeInput = {
       name: 'fnn',
       descriptors: ['lbp', 'lpq', 'hog'],
       architecture: [DENSE, DENSE],
-      patches: { perPrint: 32, augmentation: AUGMENTATION },
+      patches: { perPrint: 48, augmentation: AUGMENTATION },
       epochs: 8,
       batch: 64,
-      minSteps: 2000,
-      schedule: { ...SCHEDULE, learningRate: 0.003, labelSmoothing: 0.2 },
+      minSteps: 3000,
+      schedule: { ...SCHEDULE, learningRate: 0.003, weightDecay: 0.5, labelSmoothing: 0.2 },
     },
     // These patch sizes make the 3x3 convolutions' outputs whole numbers of Winograd tiles.
-    cnn('cnn1', 36, [highPass(16), conv(16, 3), POOL, conv(32, 1), POOL, conv(32, 1)]),
-    cnn('cnn2', 38, [highPass(24), conv(24, 1), POOL, conv(32, 3), POOL, conv(48, 1)]),
+    cnn('cnn1', 36, [highPass(32), conv(32, 3), POOL, conv(64, 1), POOL, conv(64, 1)]),
+    cnn('cnn2', 40, [highPass(16), conv(16, 3), POOL, conv(32, 3), POOL, conv(32, 1)]),
   ],
   fusion: { rule: 'sugeno-weber', p: 100_000 },
   minThreshold: 0.15,
-  veto: { experts: ['cnn1', 'cnn2'], share: 0.2, threshold: 0.18 },
+  caution: { share: 0.03, threshold: 0.4 },
+  veto: { experts: ['cnn1', 'cnn2'], share: 0.2, threshold: 0.3 },
+  folds: 3,
+  refit: 0.5,
   guard: WEAR,
   unseenMaterials: 1,
 };

@@ -3,7 +3,7 @@ import type { GreyImage, Label } from '../image.js';
 import type { Random } from '../random.js';
 import { wholeNumber } from '../schemas.js';
 import { cutCrops } from './crops.js';
-import { addNoise, blur, relight, sharpen, type Patch } from './distortions.js';
+import { addNoise, applyGamma, blur, relight, sharpen, type Patch } from './distortions.js';
 import { addJpegLoss } from './jpeg-loss.js';
 import type { Mask } from './mask.js';
 import { normalBoxes, uniformBox } from './placement.js';
@@ -32,7 +32,7 @@ export const augmentationSchema = v.strictObject({
    * network that learns only that is fooled by a filter. Live patches are left alone, which keeps the true cue.
    */
   disguise: v.optional(
-    v.strictObject({ blur: upTo(1), sharpen: upTo(1), contrast: upTo(1), noise: upTo(1) }),
+    v.strictObject({ blur: upTo(1), sharpen: upTo(1), contrast: upTo(1), gamma: upTo(1), noise: upTo(1) }),
   ),
 });
 
@@ -43,6 +43,7 @@ const MOST_TILT = Math.PI / 12;
 const BLUR_DEVIATIONS = [0.35, 1.1] as const;
 const MOST_SHARPENING = 2;
 const LOG_GAINS = [-0.7, 0.3] as const;
+const LOG_GAMMAS = [-0.7, 0.3] as const;
 const MOST_GREYS = 64;
 const NOISE_DEVIATIONS = [2, 8] as const;
 
@@ -66,16 +67,16 @@ export function augmentPatch(
 ): Uint8Array {
   const { turns, mirror, contrast, brightness, noise, jpeg, disguise } = augmentation;
   const within = (limit: number): number => random.between(-limit, limit);
-  const chance = (share: number): boolean => random.next() < share;
+  const chance = (share: number): boolean => share > 0 && random.next() < share;
 
   const patch = orient(pixels, size, turns ? random.int(4) : 0, mirror && chance(0.5));
-  if (augmentation.tilt > 0 && chance(augmentation.tilt)) tilt(patch, within(MOST_TILT));
+  if (chance(augmentation.tilt)) tilt(patch, within(MOST_TILT));
   if (disguise && label === 'spoof') {
     if (chance(disguise.blur)) blur(patch, random.between(...BLUR_DEVIATIONS));
     if (chance(disguise.sharpen)) sharpen(patch, random.between(0, MOST_SHARPENING));
+    if (chance(disguise.gamma)) applyGamma(patch, Math.exp(random.between(...LOG_GAMMAS)));
     if (chance(disguise.contrast)) relight(patch, Math.exp(random.between(...LOG_GAINS)), within(MOST_GREYS));
-    if (disguise.noise > 0 && chance(disguise.noise))
-      addNoise(patch, random.between(...NOISE_DEVIATIONS), random);
+    if (chance(disguise.noise)) addNoise(patch, random.between(...NOISE_DEVIATIONS), random);
   }
   relight(patch, Math.exp(within(contrast)), within(brightness));
   if (noise > 0 && chance(0.5)) addNoise(patch, random.between(0, noise), random);

@@ -45,6 +45,11 @@ export function relight({ greys }: Patch, gain: number, offset = 0): void {
   for (let i = 0; i < greys.length; i++) greys[i] = (greys[i] - middle) * gain + middle + offset;
 }
 
+/** Below 1 it lightens the dark greys most, and above 1 it darkens. */
+export function applyGamma({ greys }: Patch, gamma: number): void {
+  for (let i = 0; i < greys.length; i++) greys[i] = 255 * (Math.max(greys[i], 0) / 255) ** gamma;
+}
+
 /** Triangular noise: near enough to normal, at a fraction of the cost. */
 export function addNoise({ greys }: Patch, deviation: number, random: Random): void {
   const scale = deviation * Math.sqrt(6);

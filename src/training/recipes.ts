@@ -11,7 +11,7 @@ const CROPS = { size: 64, count: 16, placement: 'spread', minArea: 12_000 } as c
 /** What happens to honest scans. The experts learn to ignore it, and the guard to accept it. */
 const WEAR = { turns: true, mirror: true, tilt: 0.25, noise: 3, jpeg: { share: 0.4, quality: 85 } };
 const AUGMENTATION = { ...WEAR, brightness: 10 };
-const DISGUISE = { blur: 0.1, sharpen: 0.05, contrast: 0.4, noise: 0.08 };
+const DISGUISE = { blur: 0.1, sharpen: 0.05, contrast: 0.3, gamma: 0.2, noise: 0.08 };
 const SCHEDULE = { curve: 'one-cycle', weightDecay: 0.05 } as const;
 
 const POOL: Layer = { type: 'pool' };

@@ -53,7 +53,7 @@ describe('augmentPatch', () => {
     expect(patches.every(([black, , white]) => black <= 20 && white >= 235)).toBe(true);
   });
 
-  it.each(['blur', 'sharpen', 'contrast', 'noise'])('disguises spoofs alone by %s', (kind) => {
+  it.each(['blur', 'sharpen', 'contrast', 'gamma', 'noise'])('disguises spoofs alone by %s', (kind) => {
     const settings = { disguise: { [kind]: 0.5 } };
     expect(changedShare(draws(settings, 'live'))).toBe(0);
     expect(changedShare(draws(settings))).toBe(0);

@@ -72,7 +72,7 @@ test('a refit holds out every finger once, and keeps experts that learnt from al
 });
 
 test('an operating point is measured on the very experts that are saved', async () => {
-  const options = { operatingPoint: { maxBpcer: 0.5 } };
+  const options = { operatingPoint: { maxBpcer: 0.49 } };
   const [plain, refitting] = [
     await trainTiny({ ...options, recipe: fnnOnly }),
     await trainTiny({ ...options, recipe: { ...fnnOnly, refit: 1 } }),

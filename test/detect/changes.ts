@@ -2,6 +2,7 @@ import type { GreyImage } from '../../src/image.js';
 import { padTo } from '../../src/print/crops.js';
 import { blur, sharpen, type Patch } from '../../src/print/distortions.js';
 import { addJpegLoss } from '../../src/print/jpeg-loss.js';
+import { tilt } from '../../src/print/resample.js';
 import { createRandom } from '../../src/random.js';
 import { paint } from '../support/non-prints.js';
 
@@ -43,6 +44,7 @@ const random = createRandom(1);
 export const CHANGES: Record<string, Change> = {
   unchanged: (image) => image,
   turned: (image) => paint(image.height, image.width, (x, y) => at(image, y, image.height - 1 - x)),
+  'turned by 10 degrees': filter((patch) => tilt(patch, Math.PI / 18)),
   mirrored: (image) => paint(image.width, image.height, (x, y) => at(image, image.width - 1 - x, y)),
   shifted: (image) => paint(image.width + 9, image.height + 14, (x, y) => at(image, x - 9, y - 14)),
   'given a wide margin': (image) => padTo(image, 501),
@@ -55,6 +57,7 @@ export const DISGUISES: Record<string, Change> = {
   inverted: mapGreys((grey) => 255 - grey),
   stretched: mapGreys((grey) => 128 + 1.5 * (grey - 128)),
   faded: mapGreys((grey) => 255 - 0.7 * (255 - grey)),
+  'lightened by a gamma curve': mapGreys((grey) => 255 * (grey / 255) ** 0.7),
   darkened: mapGreys((grey) => 0.8 * grey),
   'very noisy': mapGreys((grey) => grey + 6 * random.normal()),
   binarised: mapGreys((grey) => (grey > 140 ? 255 : 0)),

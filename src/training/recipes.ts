@@ -85,7 +85,8 @@ export const RECIPES: Readonly<Record<string, RecipeInput>> = {
         kind: 'one-class',
         name: 'skin',
         descriptors: ['lbp', 'lpq'],
-        patches: { perPrint: 16, augmentation: WEAR },
+        // Resampled skin is smoother, and would widen what counts as skin.
+        patches: { perPrint: 16, augmentation: { ...WEAR, tilt: 0 } },
       },
     ],
     threshold: 0.75,

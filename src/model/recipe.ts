@@ -8,7 +8,15 @@ import { augmentationSchema } from '../print/augment.js';
 import { cropsSchema } from '../print/crops.js';
 import { wholeNumber } from '../schemas.js';
 import { gridSchema, LIBSVM_GRID } from '../svm/grid.js';
-import { descriptorsSchema, expertName, expertsOf, sugenoWeberP, threshold, votingSchema } from './fields.js';
+import {
+  descriptorsSchema,
+  expertName,
+  expertsOf,
+  MAX_EXPERTS,
+  sugenoWeberP,
+  threshold,
+  votingSchema,
+} from './fields.js';
 import { validate } from './validation.js';
 
 export const MAX_RECIPE_BYTES = 2 ** 20;
@@ -71,7 +79,11 @@ const recipeSchema = v.strictObject({
   caution: v.optional(v.strictObject({ share, threshold })),
   /** The worst `share` of a print's crops, by the mean of these experts, must pass `threshold` too. */
   veto: v.optional(
-    v.strictObject({ experts: v.pipe(v.array(expertName), v.nonEmpty(), v.maxLength(8)), share, threshold }),
+    v.strictObject({
+      experts: v.pipe(v.array(expertName), v.nonEmpty(), v.maxLength(MAX_EXPERTS)),
+      share,
+      threshold,
+    }),
   ),
   /** One finger in this many is held out. */
   folds: v.optional(wholeNumber(2, 10), 5),

@@ -2,7 +2,6 @@
 import type { Edit } from '../decision/guard.js';
 import type { GreyImage } from '../image.js';
 import { createRandom } from '../random.js';
-
 import { addNoise, blur, sharpen, type Patch } from './distortions.js';
 import { addJpegLoss } from './jpeg-loss.js';
 import { rescale } from './resample.js';

@@ -96,6 +96,7 @@ export async function trainModel(crew: Crew, asked: Training): Promise<TrainedMo
     ...trials.map((trial) => runTrial(crew, prints, meter, trial)),
   ]);
 
+  const refusedPrints = new Set(usable.filter((_, i) => refused[i]));
   const card = writeCard({
     ...training,
     simulated: training.simulated ?? dataset.ignored.some((path) => path.endsWith(SIMULATED_MARK)),
@@ -105,7 +106,7 @@ export async function trainModel(crew: Crew, asked: Training): Promise<TrainedMo
     heldOut: heldOut.map((index, i) => ({
       print: prints[index],
       scores: orchestra.scores[i],
-      refused: refused[usable.indexOf(index)],
+      refused: refusedPrints.has(index),
     })),
     unseen: new Map(unseen),
   });

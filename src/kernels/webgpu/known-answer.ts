@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
+import { sizeOf } from '../../backend/dispatch.js';
 import { computeFailed } from '../../backend/faults.js';
 import { recordRoutine } from '../../backend/gpu-routine.js';
 import { sum } from '../../statistics.js';
@@ -11,7 +12,7 @@ const SHAPES = [[1, SIDE, SIDE, CHANNELS], [3, 3, CHANNELS, CHANNELS], [CHANNELS
 
 /** Small whole numbers, whose sums are exact in any order. */
 const [X, FILTER, BIAS] = SHAPES.map((shape) =>
-  new Float32Array(tf.util.sizeFromShape(shape)).map((_, i) => ((i * i + 3 * i) % 13) - 6),
+  new Float32Array(sizeOf(shape)).map((_, i) => ((i * i + 3 * i) % 13) - 6),
 );
 
 function convolvedAt(row: number, column: number, channel: number): number {
